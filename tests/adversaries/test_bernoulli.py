@@ -1,3 +1,5 @@
+import copy
+import pickle
 from unittest import mock
 
 import numpy as np
@@ -5,39 +7,52 @@ import pytest
 from scipy import stats
 
 import regretlab as rl
-from regretlab.adversaries.coins import STEP, scrambled
+from regretlab.adversaries.coins import STOCK, fill_uniformly, steps_for
 
 
-def test_the_coins_are_the_generators_uniforms_against_the_means():
-    coins, means = rl.Bernoulli([0, 0.3, 0.9, 1]), [0, 0.3, 0.9, 1]
-    ours, theirs = np.random.default_rng(0), np.random.default_rng(0)
-    for t in range(50):
-        coins.advance(t, ours)
-        assert [coins.loss(t, arm, ()) for arm in range(4)] == (theirs.random(4) < means).tolist()
-
-
-def test_many_coins_fall_as_splitmix64_says():
+def test_the_uniforms_are_those_of_splitmix64():
     """The first outputs for the seed 1234567, from Vigna's reference code."""
     words = [6457827717110365317, 3203168211198807973, 9817491932198370423]
-    assert scrambled(np.uint64(1234567) + STEP * np.arange(1, 4, dtype=np.uint64)).tolist() == [
-        (word >> 12) / 2**52 for word in words
-    ]
+    fill_uniformly(uniforms := np.empty(4), steps_for(4), np.uint64(1234567))
+    assert uniforms[1:].tolist() == [(word >> 12) / 2**52 for word in words]
 
 
-def test_many_coins_are_as_fair_and_as_independent_as_numpys():
-    rounds, means = 200_000, np.linspace(0, 1, 11)
+def test_a_mean_of_zero_or_one_is_certain():
+    assert rl.realise(rl.Bernoulli([0, 1]), 10_000).losses.mean(axis=0).tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("arms", [1, 2, 3, 11, 130])
+def test_the_coins_are_as_fair_and_as_independent_as_numpys(arms):
+    rounds, means = 600_000 // arms, np.linspace(0.2, 0.7, arms)
     ours = rl.realise(rl.Bernoulli(means), rounds).losses
-    theirs = np.random.default_rng(0).random((rounds, 11)) < means
-    assert ours[:, [0, -1]].mean(axis=0).tolist() == [0, 1]
+    theirs = np.random.default_rng(0).random((rounds, arms)) < means
 
-    def patterns(table):
-        """Of three neighbouring arms in two rounds."""
-        for first in 1, 4, 7:
-            bits = table[:, first : first + 3].reshape(-1, 6)
-            yield np.bincount((bits @ 2 ** np.arange(6)).astype(int), minlength=64)
+    def patterns(table, lag):
+        """Of the last three arms, in two rounds that are `lag` apart."""
+        blocks = table[: len(table) // (2 * lag) * 2 * lag, -3:].reshape(-1, 2, lag, min(arms, 3))
+        bits = np.concatenate([blocks[:, 0], blocks[:, 1]], axis=2).reshape(-1, 2 * min(arms, 3))
+        return np.bincount((bits @ 2 ** np.arange(bits.shape[1])).astype(int), minlength=64)
 
-    for counts in zip(patterns(ours), patterns(theirs)):
-        assert stats.chi2_contingency(np.array(counts)[:, np.sum(counts, axis=0) > 20]).pvalue > 1e-4
+    for lag in 1, max(2, STOCK // arms):  # the second sets one key against the next
+        counts = np.array([patterns(ours, lag), patterns(theirs, lag)])
+        assert stats.chi2_contingency(counts[:, counts.sum(axis=0) > 20]).pvalue > 1e-4
+
+
+@pytest.mark.parametrize(
+    "copied", [lambda coins: coins, copy.deepcopy, lambda c: pickle.loads(pickle.dumps(c))]
+)
+def test_coins_that_were_tossed_or_copied_before_play_as_new_ones(copied):
+    new, used = rl.Bernoulli([0.3, 0.6]), rl.Bernoulli([0.3, 0.6])
+    used.advance(0, np.random.default_rng(0))
+    assert np.array_equal(rl.realise(copied(used), 200).losses, rl.realise(new, 200).losses)
+
+
+def test_new_means_hold_from_the_next_round():
+    coins, rng = rl.Bernoulli([0, 1]), np.random.default_rng(0)
+    coins.advance(0, rng)
+    coins.means = [1, 0]
+    coins.advance(1, rng)
+    assert [coins.loss(1, arm, ()) for arm in range(2)] == [1, 0]
 
 
 def test_growing_phases_keep_their_gap():

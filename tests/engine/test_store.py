@@ -67,13 +67,13 @@ def test_a_store_that_cannot_be_written_is_done_without(first, tmp_path):
 def test_an_edit_to_a_helper_is_seen(first, warm, tmp_path):
     library = shutil.copytree(Path(rl.__file__).parent, tmp_path / "lib" / "regretlab")
     coins = library / "adversaries" / "coins.py"
-    coins.write_text(coins.read_text().replace("rng.random() < means[arm]", "rng.random() > means[arm]"))
+    coins.write_text(coins.read_text().replace("np.less(uniforms", "np.greater(uniforms"))
     compiles, agrees, regret = printed(start(PLAY, warm, PYTHONPATH=str(library.parent)))
     assert (compiles, agrees) == ("True", "True") and regret != first[1]
 
 
 def test_a_constant_changed_in_memory_is_seen_and_spoils_no_other_process(first, warm):
-    changed = "\n    from regretlab.adversaries import coins; coins.FEW = 0" + PLAY
+    changed = "\n    from regretlab.adversaries import coins; coins.U27 = np.uint64(26)" + PLAY
     compiles, agrees, regret = printed(start(changed, warm))
     assert (compiles, agrees) == ("True", "True") and regret != first[1]
     assert printed(start(PLAY, warm)) == ["False", "True", first[1]]

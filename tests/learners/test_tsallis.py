@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 import regretlab as rl
 from regretlab.claims.ch16_tsallis import bracketed_law, in_blocks
+from regretlab.engine.compiling import compiled_function
 from regretlab.learners.mirror_maps import MirrorMap
-from regretlab.learners.tsallis_inf import tsallis_law
+from regretlab.learners.tsallis_law import tsallis_law
 
 
 def solved(totals, eta):
@@ -33,6 +34,21 @@ def test_newton_agrees_with_a_bracketing_solver(totals, eta):
 def test_many_arms_behind_one_leader(gap):
     totals = np.append(0.0, np.full(100_000, gap))
     np.testing.assert_allclose(solved(totals, 1.0), bracketed_law(totals, 1.0), rtol=1e-8)
+
+
+solve_columns = compiled_function(lambda totals, laws, x: tsallis_law(totals, 0.3, laws, x))
+
+
+@pytest.mark.parametrize("arms", [1, 2, 3, 7, 8, 9, 21, 40])
+def test_columns_solved_together_get_the_bits_that_each_would_alone(arms):
+    """Some need many more steps than others."""
+    rng = np.random.default_rng(arms)
+    for _ in range(50):
+        totals, laws = rng.random((arms, 8)) * 10 ** rng.uniform(-3, 4, 8), np.empty((arms, 8))
+        guesses, law = tuple(rng.uniform(1, arms**0.5, 8).tolist()), np.empty(arms)
+        for column, x in enumerate(solve_columns(totals, laws, guesses)):
+            assert tsallis_law(totals[:, column], 0.3, law, guesses[column]) == x
+            assert np.array_equal(law, laws[:, column])
 
 
 def test_a_gap_that_overflows_gets_probability_zero():

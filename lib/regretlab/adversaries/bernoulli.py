@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from ..engine.copies import read_only
 from ..engine.marks import compiled
 from ..game.protocol import Adversary, Arms, Rng
-from .coins import toss
+from .coins import Coins
 
 
 @compiled
@@ -30,10 +30,10 @@ class Bernoulli(Adversary):
                 raise ValueError(f"the mean of arm {arm} must be a number in [0, 1]; got {mean!r}")
         self.means = read_only(entries.astype(np.float64))
         self.arms = len(self.means)
-        self.losses = np.zeros(self.arms)
+        self.losses, self.coins = np.zeros(self.arms), Coins(self.arms)
 
     def advance(self, t: int, rng: Rng) -> None:
-        toss(self.means, rng, self.losses)
+        self.coins.toss(t, rng, self.means, self.losses)
 
     def loss(self, t: int, arm: int, past: Arms) -> float:
         return self.losses[arm]

@@ -7,7 +7,7 @@ import numpy as np
 from ..engine.marks import compiled
 from ..game.protocol import Adversary, Arms, Rng
 from ..game.validation import count, finite, fraction
-from .coins import toss
+from .coins import Coins
 
 
 @compiled
@@ -32,7 +32,7 @@ class GrowingPhases(Adversary):
         if self.growth < 1:
             raise ValueError(f"growth must be 1 or more; got {growth}")
         self.means, self.losses = np.zeros(self.arms), np.zeros(self.arms)
-        self.phase, self.next_phase = 0, 0.0
+        self.phase, self.next_phase, self.coins = 0, 0.0, Coins(self.arms)
 
     def advance(self, t: int, rng: Rng) -> None:
         if t >= self.next_phase:
@@ -41,7 +41,7 @@ class GrowingPhases(Adversary):
                 self.means[arm] = worse - self.gap * (arm == self.arms - 1)
             self.next_phase += np.ceil(math.pow(self.growth, self.phase))
             self.phase += 1
-        toss(self.means, rng, self.losses)
+        self.coins.toss(t, rng, self.means, self.losses)
 
     def loss(self, t: int, arm: int, past: Arms) -> float:
         return self.losses[arm]

@@ -35,7 +35,7 @@ class WarmUp(Wrapper):
         self.memory, self.switching_cost = count("memory", memory, least=0), adversary.switching_cost
 
     def loss(self, t: int, arm: int, past: Arms) -> float:
-        for earlier in past:
-            if earlier != arm:
+        for age in range(len(past)):
+            if past[age] != arm:
                 return 1.0
         return self.adversary.loss(t, arm, past[:0])

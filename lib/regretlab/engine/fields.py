@@ -15,7 +15,8 @@ from numba import types
 from numba.core import cgutils
 from numba.np.arrayobj import populate_array
 
-from .instructions import WORD, sfc64_step
+from .hints import keep_apart
+from .sfc64 import WORD, sfc64_step
 
 _SOURCE = types.NumPyRandomBitGeneratorType("bit_generator")
 
@@ -74,7 +75,7 @@ class Field:
         else:
             words = [context.data_model_manager[kind].as_data(builder, value)]
         for word in words:
-            builder.store(word, self._next(word.type))
+            keep_apart(builder.store(word, self._next(word.type)), f"word {self.place}")
 
     def _next(self, kind: Any) -> Any:
         self.place += 1
@@ -85,4 +86,6 @@ class Field:
         value = self.builder.load(self._next(kind))
         if self.is_fixed:
             value.set_metadata("invariant.load", self.builder.module.add_metadata([]))
+        else:
+            keep_apart(value, f"word {self.place}")
         return value

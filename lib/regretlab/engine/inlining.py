@@ -3,7 +3,10 @@
 from typing import Any
 
 from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler_machinery import register_pass
+from numba.core.typed_passes import NativeLowering
 
+from .hints import HintingLower
 from .safeguards import CarefulCompiler
 
 # What each function needs of Python to raise an exception, by its symbol. It gets that once it is machine
@@ -18,6 +21,20 @@ class InliningCompiler(CarefulCompiler):
         self.state.library = _Unfinished(self.state.targetctx.codegen(), func.__qualname__)
         return super().compile_extra(func)
 
+    def define_pipelines(self) -> list[Any]:
+        (pipeline,) = super().define_pipelines()
+        pipeline.passes = [
+            (_Lowering if step is NativeLowering else step, name) for step, name in pipeline.passes
+        ]
+        pipeline.finalize()
+        return [pipeline]
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _Lowering(NativeLowering):
+    _name = "lowering_with_hints"
+    lowering_class = HintingLower
+
 
 def connect_environments(library: Any) -> None:
     """Call this on the library into which the functions went."""
@@ -30,9 +47,6 @@ class _Unfinished(JITCodeLibrary):
     @property
     def codegen(self) -> Any:
         return _Postponing(self._codegen)
-
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
 
     def _optimize_final_module(self) -> None:
         pass

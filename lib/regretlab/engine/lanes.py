@@ -1,39 +1,44 @@
-"""The operations on a whole vector that a compiler cannot be left to vectorise, as the interpreter does them.
+"""How a `lanewise` function reduces a vector to a number. `tracing.py` follows the same order.
 
-A bandit learner magnifies any rounding error until it plays other arms. So sums are added in one fixed order,
-which `instructions.py` follows too, and a seed gives the same game whether or not it is compiled.
+A bandit learner magnifies any rounding error until it plays other arms. With one order, a seed gives the same
+game whether or not it is compiled.
 """
 
-import functools
 import math
-import operator
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+
+from .marks import lanewise
 
 LANES = 8
 
 
-def sum_of_products(*vectors: NDArray[np.float64]) -> float:
-    """Σ a(i) b(i) ⋯ for one or more vectors of one length.
-
-    Entry i goes to lane i mod 8, the lanes are folded in half three times, and the last entries come one by
-    one.
-    """
-    total, whole = 0.0, len(vectors[0]) // LANES * LANES
-    if not whole:
-        for factors in zip(*[vector.tolist() for vector in vectors]):
-            total += math.prod(factors)
-        return total
-    products = functools.reduce(operator.mul, vectors)
-    a, b, c, d, e, f, g, h = products[:whole].reshape(-1, LANES).cumsum(axis=0)[-1].tolist()
-    total = ((a + e) + (c + g)) + ((b + f) + (d + h))
-    for product in products[whole:].tolist():
-        total += product
-    return total
+@lanewise
+def sum_of(values: Any) -> float:
+    """Entry i is added to lane i mod 8, and the lanes are folded in half three times."""
+    if not isinstance(values, np.ndarray):
+        return values.sum()
+    whole = len(values) // LANES * LANES
+    lanes = values[:whole].reshape(-1, LANES).cumsum(axis=0)[-1].tolist() if whole else [-0.0] * LANES
+    for lane, value in enumerate(values[whole:].tolist()):
+        lanes[lane] += value
+    a, b, c, d, e, f, g, h = lanes
+    return ((a + e) + (c + g)) + ((b + f) + (d + h))
 
 
-def first_least(values: NDArray[np.float64]) -> int:
+@lanewise
+def least_of(values: Any) -> float:
+    """A NaN counts as −∞."""
+    if not isinstance(values, np.ndarray):
+        return values.min()
+    return max(-math.inf, values.item(values.argmin()))
+
+
+@lanewise
+def first_least(values: Any) -> int:
     """The first place of the least value. A NaN counts as −∞."""
+    if not isinstance(values, np.ndarray):
+        return values.argmin()
     place = int(values.argmin())
     return place if values[place] == values[place] else int((values > -math.inf).argmin())

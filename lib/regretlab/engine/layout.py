@@ -12,7 +12,7 @@ from numba import typeof, types
 
 from .copies import GENERATORS
 from .marks import Common, is_compiled
-from .objects import object_type
+from .objects import ObjectType, object_type
 from .outside import Outside
 from .source import reading_of, stored_by
 from .trusted import is_trusted
@@ -96,7 +96,14 @@ class Layout:
                 left_out[name] = f"is a {type(item).__name__}; make it an ordinary method"
         kinds = tuple((name, kind) for name, (kind, _) in fields.items())
         variables = reading.stored.union(stored or ())
-        kind = object_type(cls, version, kinds, variables, tuple(left_out.items()), stored is not None)
+        nearby = tuple(
+            (name, words[0][0] // 8 - len(self.words))
+            for name, (kind, words) in fields.items()
+            if isinstance(kind, ObjectType) and words[0][1] == IN_WORDS and name not in variables
+        )
+        kind = object_type(
+            cls, version, kinds, variables, nearby, tuple(left_out.items()), stored is not None
+        )
         found = kind, [(8 * len(self.words), IN_FIRST_WORDS if isinstance(value, Common) else IN_WORDS)]
         for _, words in fields.values():
             self.words += words

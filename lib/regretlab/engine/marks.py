@@ -4,13 +4,16 @@ import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from .compiling import can_compile, compiled_function
+
 Class = TypeVar("Class", bound=type)
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 #: Each plain function that compiled code may call, with what to compile in its place and Numba's options.
 COMPILED_FORMS: dict[Callable[..., Any], tuple[Callable[..., Any], dict[str, Any]]] = {}
-# The entries that a busy function goes through in the interpreter before that has cost as much as compiling.
-BUSY_WITH_NUMBA, BUSY_WITHOUT_NUMBA = 2**22, 2**26
+LANEWISE: set[Callable[..., Any]] = set()
+# Work in the interpreter, in entries of a vector: that of a call, and as much as getting compiled code takes.
+CALL, BUSY_WITH_NUMBA, BUSY_WITHOUT_NUMBA = 2**7, 2**22, 2**27
 
 
 def compiled(cls: Class) -> Class:
@@ -40,6 +43,15 @@ def jitable(function: Function) -> Function:
     return function
 
 
+def lanewise(function: Function) -> Function:
+    """Let compiled methods call a NumPy function that treats every entry of its vectors alike.
+
+    It may fill some of them, and return what `lanes.py` makes of others. It may not branch or index.
+    """
+    LANEWISE.add(function)
+    return jitable(function)
+
+
 def compiled_as(form: Callable[..., Any], **options: Any) -> Callable[[Function], Function]:
     """Let compiled methods call a function, and get `form` in its place."""
 
@@ -50,22 +62,19 @@ def compiled_as(form: Callable[..., Any], **options: Any) -> Callable[[Function]
     return mark
 
 
-def compiled_when_busy(function: Callable[..., Any]) -> Callable[..., Any]:
-    """For a loop over its first argument.
+def fetch_soon(matrix: Any, row: int, column: int) -> None:
+    """In compiled code, start to bring an entry into the processor's cache. It need not exist."""
 
-    It gives None until it has been asked often enough for Numba to pay.
-    """
-    work, machine_code = 0, None
 
-    def call(*arguments: Any) -> Any:
-        nonlocal work, machine_code
-        if machine_code is None:
-            work += len(arguments[0])
-            if work < (BUSY_WITH_NUMBA if "numba" in sys.modules else BUSY_WITHOUT_NUMBA):
-                return None
-            from .compiling import compiled_function
+class CompiledWhenBusy:
+    """`call` is the plain function, until enough work is foreseen for its compiled `form` to pay."""
 
-            machine_code = compiled_function(function)
-        return machine_code(*arguments)
+    def __init__(self, plain: Callable[..., Any], form: Callable[..., Any]) -> None:
+        self.call = self.plain = plain
+        self.form, self.work = form, 0
 
-    return call
+    def foresee(self, calls: int, entries: int) -> None:
+        self.work += calls * (CALL + entries)
+        enough = BUSY_WITH_NUMBA if "numba" in sys.modules else BUSY_WITHOUT_NUMBA
+        if self.call is self.plain and self.work > enough and can_compile():
+            self.call = compiled_function(self.form)

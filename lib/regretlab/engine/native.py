@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from numba import njit, typeof, types
+from numba.core import cgutils
 from numba.extending import intrinsic, overload
 
 from .caching import Stored, key_of
@@ -15,11 +16,12 @@ from .compiling import aside
 from .copies import ALIGNMENT, Prototype
 from .inlining import connect_environments
 from .layout import IN_BLOCK, IN_FIRST_WORDS, IN_WORDS, OWNER, STATE_ROOM, Layout
-from .marks import COMPILED_FORMS
+from .marks import COMPILED_FORMS, LANEWISE, jitable
 from .objects import OPTIONS, ObjectType
 from .safeguards import one_line_failures
 from .streams import WORDS, Words
-from .workers import PLAYED, ROUND, STOP, WAITING
+from .tracing import compile_lanewise
+from .workers import LAST_SEAT, PLAYED, ROUND, SEAT, STOP
 
 SEATED_BYTES = 2**23  # more would not stay in the processor's cache
 _registered: set[Callable[..., Any]] = set()
@@ -89,16 +91,16 @@ def _float_of_a_comparison(value: Any) -> Any:
 
 def compiled_function(function: Callable[..., Any]) -> Any:
     """A dispatcher, which compiles the function for each new kind of argument."""
-    return _dispatcher(function, key_of([function]))
+    return _dispatcher(function, key_of([function]), nogil=False)
 
 
-def _dispatcher(function: Any, key: str | None) -> Any:
+def _dispatcher(function: Any, key: str | None, nogil: bool) -> Any:
     # Stored code brings its symbols with it, so no other function may ever have had this name.
     function = FunctionType(
         function.__code__, function.__globals__, None, function.__defaults__, function.__closure__
     )
     function.__qualname__ = f"{function.__name__}_{uuid.uuid4().hex[:12]}"
-    dispatcher = njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    dispatcher = njit(nogil=nogil, error_model="numpy", no_cfunc_wrapper=True)(function)
     if key:
         dispatcher._cache = Stored(key)
     compile_here = dispatcher.compile
@@ -117,7 +119,10 @@ def _dispatcher(function: Any, key: str | None) -> Any:
 def _register_forms() -> None:
     for function, (form, options) in list(COMPILED_FORMS.items()):
         if function not in _registered:
-            overload(function, strict=False, jit_options=OPTIONS | options)(_always(form))
+            if function in LANEWISE:
+                compile_lanewise(function)
+            else:
+                overload(function, strict=False, jit_options=OPTIONS | options)(_always(form))
             _registered.add(function)
 
 
@@ -126,6 +131,10 @@ def _always(form: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _driver(kind: ObjectType) -> Any:
+    functions: list[Any] = []
+    key = key_of(functions, _outline(kind, functions))
+    is_stored = key is not None
+
     @intrinsic
     def object_at(typing: Any, address: Any) -> Any:
         return kind(address), lambda context, builder, _, given: builder.inttoptr(
@@ -156,22 +165,41 @@ def _driver(kind: ObjectType) -> Any:
                     for word in range(WORDS):
                         records[seat, side * STATE_ROOM + word] = seeds[group + seat, side, word]
                 object_at(origin + seat * stride).start()
-            for t in range(rounds):
-                status[ROUND] = t
-                if status[STOP]:
-                    break
-                for seat in range(seats):
-                    object_at(origin + seat * stride).choose(t)
-                for seat in range(seats):
-                    status[WAITING] = seats - 1 - seat
-                    object_at(origin + seat * stride).settle(first + group + seat, t)
-                status[PLAYED] += seats
+            if is_stored and seats == 1:  # a copy of the loop for a lone run, worth compiling once
+                _take_turns(object_at(origin), stride, 1, first + group, rounds, status)
+            else:
+                _take_turns(object_at(origin), stride, seats, first + group, rounds, status)
             for seat in range(seats):
                 for word in range(len(owners)):
                     _release(records[seat, owners[word]])
 
-    functions: list[Any] = []
-    return _dispatcher(drive, key_of(functions, _outline(kind, functions)))
+    return _dispatcher(drive, key, nogil=True)
+
+
+@jitable
+def _take_turns(front: Any, stride: int, seats: int, first: int, rounds: int, status: Any) -> None:
+    status[LAST_SEAT] = seats - 1
+    for t in range(rounds):
+        status[ROUND] = t
+        if status[STOP]:
+            break
+        run = front
+        for seat in range(seats):
+            status[SEAT] = seat
+            run.choose(t)
+            run = _moved(run, stride)
+        run = front
+        for seat in range(seats):
+            status[SEAT] = seat
+            run.settle(first + seat, t)
+            run = _moved(run, stride)
+        status[PLAYED] += seats
+
+
+@intrinsic
+def _moved(typing: Any, run: Any, distance: Any) -> Any:
+    """The object that lies so many bytes further on."""
+    return run(run, distance), lambda context, builder, _, given: cgutils.pointer_add(builder, *given)
 
 
 @intrinsic
@@ -191,5 +219,5 @@ def _outline(kind: Any, functions: list[Any]) -> Any:
     if isinstance(kind, ObjectType):
         functions += kind.methods.values()
         fields = {name: _outline(inner, functions) for name, inner in kind.fields.items()}
-        return kind.title, kind.checks_bounds, fields, sorted(kind.variables), [*kind.methods]
+        return kind.title, kind.checks_bounds, fields, kind.nearby, sorted(kind.variables), [*kind.methods]
     return [_outline(inner, functions) for inner in kind] if isinstance(kind, types.BaseTuple) else str(kind)

@@ -30,8 +30,8 @@ from numba.extending import (
 
 from .fields import Field, words_of
 from .inlining import InliningCompiler
-from .instructions import WORD
 from .safeguards import CarefulCompiler
+from .sfc64 import WORD
 from .source import class_body, function_behind
 
 # With NumPy's error model a division has no branch that raises.
@@ -50,6 +50,7 @@ class ObjectType(types.Type):
     title: ClassVar[str]
     methods: ClassVar[dict[str, FunctionType]]
     checks_bounds: ClassVar[bool]
+    nearby: ClassVar[dict[str, int]]  # how many words away each object is that it always holds
     left_out: ClassVar[dict[str, str]]  # why each attribute that compiled code cannot use is so
 
     def __init__(self, fields: tuple[tuple[str, Any], ...], variables: frozenset[str]) -> None:
@@ -75,15 +76,13 @@ def object_type(
     version: Hashable,
     fields: tuple[tuple[str, Any], ...],
     variables: frozenset[str],
+    nearby: tuple[tuple[str, int], ...],
     left_out: tuple[tuple[str, str], ...],
     check_bounds: bool,
 ) -> ObjectType:
     """A new type, and so a new compilation, whenever any argument is new. Code sets only the `variables`."""
-    kind = type(
-        "ObjectType",
-        (ObjectType,),
-        {"title": cls.__name__, "left_out": dict(left_out), "methods": {}, "checks_bounds": check_bounds},
-    )
+    facts = {"title": cls.__name__, "nearby": dict(nearby), "left_out": dict(left_out), "methods": {}}
+    kind = type("ObjectType", (ObjectType,), facts | {"checks_bounds": check_bounds})
     register_model(kind)(_Model)
     # A reader's array expressions vectorise only if each method is also optimised alone.
     options = OPTIONS | ({"boundscheck": True, "pipeline_class": CarefulCompiler} if check_bounds else {})
@@ -116,6 +115,8 @@ class _Attributes(AttributeTemplate):
 
 @lower_getattr_generic(ObjectType)
 def _get(context: Any, builder: Any, kind: ObjectType, record: Any, name: str) -> Any:
+    if name in kind.nearby:
+        return builder.gep(record, [WORD(kind.nearby[name])], inbounds=True)
     value = kind.field(context, builder, record, name).read(kind.fields[name])
     return imputils.impl_ret_borrowed(context, builder, kind.fields[name], value)
 

@@ -15,10 +15,9 @@ import numpy as np
 T = TypeVar("T")
 MOST_TASKS = 32  # each task carries a copy of the job
 QUIET_SECONDS = 1.5  # shorter work shows no progress bar
-# The places in a worker's status: whether to stop, the rounds that it has played, and within the present
-# round
-# its number, the runs that have yet to play it, and which of a reader's methods is running.
-STOP, PLAYED, ROUND, WAITING, METHOD = range(5)
+# The places in a worker's status: whether to stop; the rounds that it has played; the present round; of the
+# runs that are played side by side, the present one and the last; and which of a reader's methods is running.
+STOP, PLAYED, ROUND, SEAT, LAST_SEAT, METHOD = range(6)
 _live_jobs: dict[str, Any] = {}
 
 

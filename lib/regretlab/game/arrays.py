@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..engine.marks import compiled_as, compiled_when_busy
+from ..engine.marks import CompiledWhenBusy, compiled_as
 
 Vector = NDArray[np.float64]
 Arms = NDArray[np.int64]
@@ -55,16 +55,19 @@ def _draw_by_counting(law: Vector, arms: int, uniform: float) -> int:
     if negatives or len(law) != arms or not abs(total - 1) <= LAW_TOLERANCE:
         raise BadLaw(law, arms)
     target, below, start, stop = uniform * total, 0.0, 0, arms
-    for stride in 64, 8:
-        while start + stride < stop:
-            stretch, _ = _total_and_negatives(law[start : start + stride])
-            if below + stretch > target:
-                stop = start + stride
-            else:
-                start, below = start + stride, below + stretch
-    arm, last = start, law[start:stop]
-    for x in range(len(last) - 1):  # no early end, since a processor could not predict it
-        below += last[x]
+    stride = 64
+    while stop - start > 8:
+        if start + stride >= stop:
+            stride = 8
+            continue
+        stretch, _ = _total_and_negatives(law[start : start + stride])
+        if below + stretch > target:
+            stop = start + stride
+        else:
+            start, below = start + stride, below + stretch
+    arm = start
+    for x in range(start, stop - 1):  # no early end, since a processor could not predict it
+        below += law[x]
         arm += below <= target
     while law[arm] == 0:  # rounding carried the search past the last arm with any chance
         arm -= 1
@@ -74,13 +77,15 @@ def _draw_by_counting(law: Vector, arms: int, uniform: float) -> int:
 @compiled_as(_draw_by_counting)
 def draw(law: Vector, arms: int, uniform: float) -> int:
     """The arm whose share of [0, 1) holds `uniform`. It never has probability 0."""
-    if len(law) > SHORT and (quick := _draw_once_busy(law, arms, uniform)) is not None:
-        return quick
+    return drawing.call(law, arms, uniform)
+
+
+def _draw_by_bisection(law: Vector, arms: int, uniform: float) -> int:
     sums = _running_sums(law, arms)
     return bisect.bisect(sums, uniform * sums[-1])
 
 
-_draw_once_busy = compiled_when_busy(_draw_by_counting)
+drawing = CompiledWhenBusy(_draw_by_bisection, _draw_by_counting)
 
 
 def checked_law(law: Any, arms: int) -> Vector:

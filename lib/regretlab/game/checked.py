@@ -15,6 +15,8 @@ from .wrapping import Wrapper
 
 METHODS = ("start", "act or probabilities", "update", "start", "advance", "loss")
 LEARNER_START, ACT, UPDATE, ADVERSARY_START, ADVANCE, LOSS = range(len(METHODS))
+# The common kinds come first, since asking an abstract class is slow.
+_WHOLE, _NUMBERS = (int, np.integer, np.bool_, Integral), (float, int, np.bool_, Real)
 
 
 class BadArm(ValueError):
@@ -31,14 +33,12 @@ class NoMemory(ValueError):
 
 @compiled_as(lambda value: True)
 def is_whole(value: Any) -> bool:
-    return isinstance(value, int | np.integer | np.bool_ | Integral)
+    return isinstance(value, _WHOLE)
 
 
 @compiled_as(lambda value: True)
 def is_number(value: Any) -> bool:
-    return isinstance(value, float | int | np.bool_ | Real) or (
-        np.ndim(value) == 0 and hasattr(value, "dtype")
-    )
+    return isinstance(value, _NUMBERS) or (np.ndim(value) == 0 and hasattr(value, "dtype"))
 
 
 def _note(status: Arms, method: int) -> None:

@@ -5,17 +5,13 @@ from typing import Any
 
 from ..engine.marks import Common, compiled
 from ..engine.source import mentions
-from ..engine.workers import WAITING
+from ..engine.workers import LAST_SEAT, SEAT
 from .arrays import Arms, Rng, Vector
 from .protocol import Learner
 
 
-@compiled
-class CommonLearner(Common):
-    """Each run draws its own arm, and the last to play a round makes the update."""
-
-    def __init__(self, learner: Learner, status: Arms) -> None:
-        self.learner, self.status = learner, status
+class StandIn:
+    """Takes the place of a learner that draws nothing at the start, and is shown no context."""
 
     def start(self, rng: Rng) -> None:
         pass
@@ -23,11 +19,19 @@ class CommonLearner(Common):
     def see(self, context: Any) -> None:
         pass
 
+
+@compiled
+class CommonLearner(StandIn, Common):
+    """Each run draws its own arm, and the last to play a round makes the update."""
+
+    def __init__(self, learner: Learner, status: Arms) -> None:
+        self.learner, self.status = learner, status
+
     def act(self, rng: Rng) -> int:
         return self.learner.act(rng)
 
     def update(self, arm: int, loss: Vector) -> None:
-        if not self.status[WAITING]:
+        if self.status[SEAT] == self.status[LAST_SEAT]:
             self.learner.update(arm, loss)
 
 

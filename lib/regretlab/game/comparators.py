@@ -10,7 +10,7 @@ from ..engine.marks import compiled
 from .arrays import Arms, Vector
 from .losses import Row
 from .validation import count, fits_in_memory, name_of
-from .vectors import add_to, least_of, sum_of_products
+from .vectors import add_to, dot, least_of
 
 
 @compiled
@@ -57,11 +57,11 @@ class BestExpert:
     def add(self, losses: Any) -> None:
         advice = self.adversary.context(self.t)
         for expert in range(len(self.sums)):
-            self.sums[expert] += sum_of_products(advice[expert], losses.constant)
+            self.sums[expert] += dot(advice[expert], losses.constant)
         if self.fee and self.t:
             before = self.adversary.context(self.t - 1)
             for expert in range(len(self.sums)):
-                self.sums[expert] += self.fee * (1 - sum_of_products(advice[expert], before[expert]))
+                self.sums[expert] += self.fee * (1 - dot(advice[expert], before[expert]))
         self.t += 1
 
     def loss(self, checkpoint: int) -> float:

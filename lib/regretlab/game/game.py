@@ -11,15 +11,16 @@ import numpy as np
 
 from ..engine import store
 from ..engine.compiling import can_compile, native
+from ..engine.lanes import LANES
 from ..engine.streams import SIDES, CommonGenerators, Words, generator, seeds_of
 from ..engine.workers import PLAYED, ROUND, STOP, new_status
-from .arrays import Rng
+from .arrays import Rng, drawing
 from .by_hand import in_a_game
 from .checked import CheckedAdversary, CheckedLearner, UndeclaredPast, explaining
 from .common import with_common_parts
 from .entrants import Entrant
 from .inspection import no_past_for
-from .interpreting import in_blocks, lighten, only_draws_arms
+from .interpreting import QuietRun, in_blocks, is_quiet, lighten, only_draws_arms
 from .loop import Run
 from .matchup import Rules
 from .protocol import Adversary, Learner
@@ -30,7 +31,7 @@ from .wrapping import without_fee
 # Interpret until as much time would have gone as it takes to compile, to import Numba, or to load stored
 # code.
 WORTH_COMPILING, WORTH_IMPORTING, WORTH_LOADING = 2**18, 2**16, 2**12  # rounds × arms
-SEATS, MOST_SEATS = 8, 64  # runs side by side: enough to overlap, and more if they can share their learning
+SEATS, MOST_SEATS = LANES, 64  # runs side by side: enough to overlap, and more if they share their learning
 # What compiled code is shown in place of a run's generators. Nothing draws from these.
 _MODELS = [np.random.Generator(np.random.SFC64(side)) for side in range(SIDES)]
 _work_done: collections.Counter[str] = collections.Counter()
@@ -92,10 +93,12 @@ class Worker:
         """`runs` is the most that it will be given at a time."""
         self.game, self.sheet, self.compiled, self.first = game, sheet, compiled, first
         self.status = new_status()
+        # With full feedback no round waits for the last one's draw, so company helps only by sharing.
+        seats = MOST_SEATS if sheet.shows_all_runs_the_same else 1 if game.rules.feedback.shows_all else SEATS
+        self.seats = min(runs, seats)
         if compiled:
-            seats = min(runs, MOST_SEATS if sheet.shows_all_runs_the_same else SEATS)
             self.repeater = native().Repeater(
-                self._seat(*_MODELS), _MODELS, self.status, sheet.outputs, seats
+                self._seat(*_MODELS), _MODELS, self.status, sheet.outputs, self.seats
             )
 
     @property
@@ -141,9 +144,11 @@ class Worker:
             no_past = np.broadcast_to(np.int64(0), 0)
         learner, losses, comparator, record = self.sheet.seat(learner, adversary, no_past)
         checks_learner = game.checks_learner
+        kind = QuietRun if not self.compiled and is_quiet(learner, adversary) else Run
         if not self.compiled:
-            lighten(self.players[0], comparator, record)
+            lighten(*self.players, comparator, record)
             if only_draws_arms(learner) and not game.learner.has_generators:
+                drawing.foresee(self.sheet.rounds, rules.arms)
                 # The default `act` is check enough, and one number needs no copy.
                 learner_rng, checks_learner = (
                     in_blocks(learner_rng),
@@ -151,8 +156,12 @@ class Worker:
                 )
         elif self.sheet.shows_all_runs_the_same and not checks_learner:
             learner = with_common_parts(learner, status)
+        elif not checks_learner and hasattr(learner, "_in_company"):
+            learner = learner._in_company(status, self.seats)
         if checks_learner:
             learner = CheckedLearner(learner, rules.arms, status)
         if game.checks_adversary:
             adversary = CheckedAdversary(adversary, status)
-        return Run(learner, adversary, learner_rng, adversary_rng, losses, rules.feedback, comparator, record)
+        return kind(
+            learner, adversary, learner_rng, adversary_rng, losses, rules.feedback, comparator, record
+        )

@@ -9,24 +9,41 @@ from typing import Any
 
 from .arrays import Rng
 from .comparators import Known
-from .protocol import Learner
+from .loop import Run
+from .protocol import Adversary, Learner
 from .records import Score
 
 
-def lighten(learner: Any, comparator: Any, record: Any) -> None:
-    """Skip the check for learners stepped by hand, and count through memoryviews."""
+class QuietRun(Run):
+    """For players with no `advance`, `context` or `see` to call."""
+
+    def choose(self, t: int) -> None:
+        self.arm = self.learner.act(self.learner_rng)
+
+
+def lighten(learner: Any, adversary: Any, comparator: Any, record: Any) -> None:
+    """Skip the check for learners stepped by hand, and count in Python's own numbers."""
     if hasattr(learner.update, "unchecked") and "update" not in vars(learner):
         vars(learner)["update"] = MethodType(learner.update.unchecked, learner)
+    for player in learner, adversary:  # Python is slow to read the attributes of an unpickled object
+        object.__setattr__(player, "__dict__", {**vars(player)})
     if isinstance(record, Score):
         record.pulled = record.pulled.data  # type: ignore[assignment]
     if isinstance(comparator, Known):
         comparator.add = id  # type: ignore[method-assign, assignment] # does nothing, and does it without a Python call
 
 
+def is_quiet(learner: Any, adversary: Any) -> bool:
+    return _inherits(learner, Learner, "see") and _inherits(adversary, Adversary, "advance", "context")
+
+
 def only_draws_arms(learner: Any) -> bool:
     """Whether its generator is used for one uniform number a round, and for nothing else."""
-    hooks = ("start", "see", "act")
-    return all(getattr(getattr(learner, name), "__func__", None) is getattr(Learner, name) for name in hooks)
+    return _inherits(learner, Learner, "start", "see", "act")
+
+
+def _inherits(player: Any, base: type, *names: str) -> bool:
+    return all(getattr(getattr(player, name), "__func__", None) is getattr(base, name) for name in names)
 
 
 def in_blocks(rng: Rng) -> Any:

@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..engine.copies import read_only
-from ..engine.marks import compiled
+from ..engine.marks import compiled, fetch_soon
 from .arrays import Vector
+
+AHEAD = 4  # rounds
 
 
 class Row(NamedTuple):
@@ -41,11 +43,25 @@ class ObliviousLosses:
 
 
 @compiled
+class HeldLosses:
+    """Nor does a vector that the adversary fills as it advances."""
+
+    def __init__(self, losses: Vector) -> None:
+        self.actual = self.constant = losses
+
+    def ask(self, adversary: Any, t: int, arm: int) -> None:
+        pass
+
+    def of(self, arm: int) -> float:
+        return self.actual[arm]
+
+
+@compiled
 class RowsOfTable:
     """A table's row needs no copy."""
 
     def __init__(self, table: Vector) -> None:
-        self.table, self.t = table, 0
+        self.table, self.t, self.loss = table, 0, 0.0
 
     @property
     def actual(self) -> Vector:
@@ -54,10 +70,11 @@ class RowsOfTable:
     constant = actual
 
     def ask(self, adversary: Any, t: int, arm: int) -> None:
-        self.t = t
+        self.t, self.loss = t, self.table[t, arm]
+        fetch_soon(self.table, t + AHEAD, arm)  # many learners will play it again
 
     def of(self, arm: int) -> float:
-        return self.table[self.t, arm]
+        return self.loss
 
 
 @compiled
@@ -73,14 +90,22 @@ class RememberedLosses:
 
     def ask(self, adversary: Any, t: int, arm: int) -> None:
         recent, memory = self.recent, len(self.recent)
-        past = self.past[: min(t, memory)]
-        for x in range(len(self.actual)):
-            self.actual[x] = adversary.loss(t, x, past)
-            self.constant[x] = adversary.loss(t, x, self.constant_pasts[x, : len(past)])
+        if t == 0:  # apart, so that the compiler can take an adversary's own test for this out of the loops
+            self.fill(adversary, 0, 0)
+        else:
+            self.fill(adversary, t, min(t, memory))
         if t >= memory:
             for age in range(1, memory):
                 recent[age - 1] = recent[age]
         recent[min(t, memory - 1)] = arm
+
+    def fill(self, adversary: Any, t: int, known: int) -> None:
+        actual, past = self.actual, self.past[:known]
+        for x in range(len(actual)):
+            actual[x] = adversary.loss(t, x, past)
+        constant, pasts = self.constant, self.constant_pasts[:, :known]
+        for x in range(len(actual)):
+            constant[x] = adversary.loss(t, x, pasts[x])
 
     def of(self, arm: int) -> float:
         return self.actual[arm]

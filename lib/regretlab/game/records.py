@@ -8,7 +8,8 @@ import numpy as np
 from ..engine.copies import read_only
 from ..engine.marks import compiled
 from .arrays import Arms, Rng, Vector, as_vector, draw
-from .vectors import add_to
+from .common import StandIn
+from .vectors import add_to, copy_into, dot
 
 # The columns of the scores. The last two are there if the adversary states its means.
 LOSS, SWITCHES, REGRET, EXTERNAL_REGRET, PSEUDO_REGRET, MEAN_LOSS = range(6)
@@ -58,7 +59,7 @@ class Score:
         fee: float,
         actual: Totals | KnownTotals,
         is_plain: bool,
-        means: "StatedMeans | NoMeans",
+        means: "StatedMeans | ConstantMeans | NoMeans",
     ) -> None:
         self.scores, self.pulls, self.checkpoints, self.fee = scores, pulls, checkpoints, fee
         self.actual, self.is_plain, self.means = actual, is_plain, means
@@ -82,7 +83,7 @@ class Score:
             row[LOSS], row[SWITCHES] = self.paid + fees, self.switches
             row[REGRET] = row[LOSS] - best
             row[EXTERNAL_REGRET] = row[LOSS] - (best if self.is_plain else self.best_deviation(t))
-            self.means.note(row, t + 1, fees)
+            self.means.note(row, t + 1, self.pulled, fees)
             self.checkpoint += 1
             if self.checkpoint < len(self.checkpoints):
                 self.due = self.checkpoints[self.checkpoint] - 1
@@ -103,10 +104,8 @@ class Score:
 class StatedMeans:
     """Keeps the pseudo-regret: the score as it would be if every loss were its mean."""
 
-    def __init__(self, adversary: Any, comparator: Any, are_constant: bool) -> None:
-        """If the means `are_constant`, the comparator must be the best arm."""
+    def __init__(self, adversary: Any, comparator: Any) -> None:
         self.adversary, self.comparator, self.paid = adversary, comparator, 0.0
-        self.are_constant, self.least = are_constant, float(min(adversary.means)) if are_constant else 0.0
 
     @property
     def constant(self) -> Vector:
@@ -115,13 +114,26 @@ class StatedMeans:
 
     def add(self, arm: int) -> None:
         self.paid += self.adversary.means[arm]
-        if not self.are_constant:
-            self.comparator.add(self)
+        self.comparator.add(self)
 
-    def note(self, row: Vector, rounds: int, fees: float) -> None:
+    def note(self, row: Vector, rounds: int, pulls: Arms, fees: float) -> None:
         row[MEAN_LOSS] = self.paid + fees
-        best = rounds * self.least if self.are_constant else self.comparator.loss(0)
-        row[PSEUDO_REGRET] = row[MEAN_LOSS] - best
+        row[PSEUDO_REGRET] = row[MEAN_LOSS] - self.comparator.loss(0)
+
+
+@compiled
+class ConstantMeans:
+    """The same against the best arm, if the means never change. Then the pulls tell all."""
+
+    def __init__(self, means: Vector) -> None:
+        self.means, self.least = means, float(means.min())
+
+    def add(self, arm: int) -> None:
+        pass
+
+    def note(self, row: Vector, rounds: int, pulls: Arms, fees: float) -> None:
+        row[MEAN_LOSS] = dot(self.means, pulls) + fees
+        row[PSEUDO_REGRET] = row[MEAN_LOSS] - rounds * self.least
 
 
 @compiled
@@ -129,7 +141,7 @@ class NoMeans:
     def add(self, arm: int) -> None:
         pass
 
-    def note(self, row: Vector, rounds: int, fees: float) -> None:
+    def note(self, row: Vector, rounds: int, pulls: Arms, fees: float) -> None:
         pass
 
 
@@ -142,8 +154,8 @@ class Log:
 
     def add(self, run: int, t: int, arm: int, losses: Any, comparator: Any) -> None:
         self.arms[t] = arm
-        for x in range(len(losses.actual)):
-            self.table[t, x], self.constant_table[t, x] = losses.actual[x], losses.constant[x]
+        copy_into(self.table[t], losses.actual)
+        copy_into(self.constant_table[t], losses.constant)
 
 
 @compiled
@@ -157,21 +169,14 @@ class AddingUp:
     def add(self, run: int, t: int, arm: int, losses: Any, comparator: Any) -> None:
         add_to(self.totals, losses.actual)
         if t + 1 == self.checkpoints[self.checkpoint]:
-            for x in range(len(self.totals)):
-                self.sums[self.checkpoint, x] = self.totals[x]
+            copy_into(self.sums[self.checkpoint], self.totals)
             self.bests[self.checkpoint] = comparator.loss(self.checkpoint)
             self.checkpoint += 1
 
 
 @compiled
-class Bystander:
+class Bystander(StandIn):
     """Takes the learner's place when only the adversary's losses are wanted."""
-
-    def start(self, rng: Rng) -> None:
-        pass
-
-    def see(self, context: Any) -> None:
-        pass
 
     def act(self, rng: Rng) -> int:
         return 0
@@ -201,8 +206,7 @@ class RecordedLearner:
         arms = self.laws.shape[1]
         law = as_vector(self.learner.probabilities(), arms)
         arm = draw(law, arms, 0.0 if self.has_own_act else rng.random())  # this also checks the law
-        for x in range(arms):
-            self.laws[self.t, x] = law[x]
+        copy_into(self.laws[self.t], law)
         self.t += 1
         return self.learner.act(rng) if self.has_own_act else arm
 

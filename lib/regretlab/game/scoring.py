@@ -15,13 +15,15 @@ from .matchup import BEST_ARM
 from .sheets import ScoreSheet, Scoring, Sheet, Sums, SumSheet
 from .wrapping import has_hook, source_of
 
-BATCH_ROUNDS = 2**18
-BRIEF = 2**18  # rounds × arms that compiled code plays too soon to need a thread
+BATCH_ROUNDS, BATCH_RUNS = 2**21, 2**13
+# Rounds × arms that compiled code plays too soon to need a thread: any code; the library's, on one core.
+BRIEF, BRIEF_ALONE = 2**18, 2**22
 
 
 def play_sheet(game: Game, sheet: Sheet, runs: int, compiled: bool, threads: int = 1) -> None:
     """Play the first runs of a game into a sheet, with a progress bar, and ready to be interrupted."""
-    if compiled and runs * sheet.rounds * game.rules.arms <= BRIEF:
+    is_lone = game.is_trusted and min(runs, threads) == 1
+    if compiled and runs * sheet.rounds * game.rules.arms <= (BRIEF_ALONE if is_lone else BRIEF):
         Worker(game, sheet, compiled, runs=runs).play(range(runs))
         return
     batches = batches_of(runs, min(_batch(sheet), -(-runs // threads)))
@@ -37,7 +39,7 @@ def play_sheet(game: Game, sheet: Sheet, runs: int, compiled: bool, threads: int
 
 
 def _batch(sheet: Sheet) -> int:
-    return MOST_SEATS * max(1, BATCH_ROUNDS // MOST_SEATS // sheet.rounds)
+    return MOST_SEATS * max(1, min(BATCH_RUNS, BATCH_ROUNDS // sheet.rounds) // MOST_SEATS)
 
 
 def is_fixed(gate: Gate) -> bool:

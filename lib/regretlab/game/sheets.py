@@ -7,9 +7,10 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from ..engine.trusted import is_trusted
 from .arrays import Arms, Vector
 from .comparators import Known
-from .losses import LossOfOneArm, ObliviousLosses, RememberedLosses, RowsOfTable
+from .losses import HeldLosses, LossOfOneArm, ObliviousLosses, RememberedLosses, RowsOfTable
 from .matchup import BEST_ARM, Rules
 from .protocol import Learner
 from .records import (
@@ -17,6 +18,7 @@ from .records import (
     PSEUDO_REGRET,
     AddingUp,
     Bystander,
+    ConstantMeans,
     KnownTotals,
     Log,
     NoMeans,
@@ -44,10 +46,12 @@ class Sheet(Protocol):
 
 
 def losses_for(rules: Rules, adversary: Any, no_past: Any, asks_one: bool = False) -> Any:
-    if asks_one:
-        return LossOfOneArm(no_past)
     if is_table(adversary):
         return RowsOfTable(source_of(adversary).losses)
+    if asks_one:
+        return LossOfOneArm(no_past)
+    if is_trusted(source := source_of(adversary)) and hasattr(source, "coins"):
+        return HeldLosses(source.losses)
     if rules.memory:
         return RememberedLosses(rules.arms, rules.memory)
     return ObliviousLosses(rules.arms, no_past)
@@ -82,9 +86,11 @@ class ScoreSheet:
 
     def seat(self, learner: Any, adversary: Any, no_past: Any) -> Seating:
         rules, (checkpoints, known, has_means, constant_means) = self.rules, self.scoring
-        means: StatedMeans | NoMeans = NoMeans()
-        if has_means:
-            means = StatedMeans(source_of(adversary), rules.comparator(adversary), constant_means)
+        means: StatedMeans | ConstantMeans | NoMeans = NoMeans()
+        if constant_means:
+            means = ConstantMeans(source_of(adversary).means)
+        elif has_means:
+            means = StatedMeans(source_of(adversary), rules.comparator(adversary))
         is_plain = not rules.memory and not rules.fee and rules.standard == BEST_ARM
         totals = KnownTotals(known.arms) if known else Totals(rules.arms)
         score = Score(self.scores, self.pulls, checkpoints, rules.fee, totals, is_plain, means)

@@ -10,7 +10,7 @@ from ..engine.marks import compiled, compiled_as
 from ..game.arrays import LAW_TOLERANCE, draw, law_fault
 from ..game.protocol import Learner, Rng, Vector
 from ..game.validation import count, fits_in_memory, horizon, positive
-from ..game.vectors import scale_into, sum_of_products
+from ..game.vectors import dot, scale_into
 from .hedge import log_arms
 from .weights import ExponentialWeights
 
@@ -91,7 +91,7 @@ class Exp4(Learner):
         for expert in range(self.experts):
             self.backing[expert] = self.advice[expert, arm]
         self.weights.fill(self.shares)
-        chance = sum_of_products(self.shares, self.backing)  # of the arm played
+        chance = dot(self.shares, self.backing)  # of the arm played
         refuse_impossible(chance)
         scale_into(self.estimates, self.backing, loss / chance)
         self.weights.multiply_all(-self.eta, self.estimates)

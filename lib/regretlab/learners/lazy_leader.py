@@ -5,13 +5,19 @@ from typing import Self
 
 import numpy as np
 
-from ..engine.marks import compiled
+from ..engine.marks import compiled, lanewise
 from ..game.protocol import Learner, Rng, Vector
 from ..game.validation import count, horizon, nonnegative, positive
 from ..game.vectors import add_to, first_least
 from .baselines import certainly
 from .fee_aware import FeeAware
 from .guard import refuse_nan, refuse_unstarted
+
+
+@lanewise
+def leader_on_grid(totals: Vector, shifts: Vector, epsilon: float) -> int:
+    rounded = shifts + np.ceil(epsilon * totals - shifts)  # in units of 1/ε
+    return first_least(rounded)
 
 
 @compiled
@@ -33,8 +39,8 @@ class FollowTheLazyLeader(FeeAware, Learner):
     def __init__(self, arms: int, epsilon: float) -> None:
         self.arms = count("arms", arms)
         self.epsilon = positive("epsilon", epsilon)
-        self.totals, self.rounded = np.zeros(self.arms), np.zeros(self.arms)
-        self.shifts = np.full(self.arms, np.nan)  # in units of 1/ε, as the rounded totals are
+        self.totals = np.zeros(self.arms)
+        self.shifts = np.full(self.arms, np.nan)  # in units of 1/ε
         self.leader = 0
 
     def start(self, rng: Rng) -> None:
@@ -57,10 +63,7 @@ class FollowTheLazyLeader(FeeAware, Learner):
         refuse_nan(self.totals[self.leader])
 
     def choose_leader(self) -> None:
-        for x in range(self.arms):
-            shift = self.shifts[x]
-            self.rounded[x] = shift + np.ceil(self.epsilon * self.totals[x] - shift)
-        self.leader = first_least(self.rounded)
+        self.leader = leader_on_grid(self.totals, self.shifts, self.epsilon)
 
     @classmethod
     def tuned(cls, arms: int, rounds: int, cost: float = 1.0) -> Self:

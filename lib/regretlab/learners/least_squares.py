@@ -10,7 +10,7 @@ import numpy as np
 
 from ..engine.marks import compiled, compiled_as
 from ..game.protocol import Vector
-from ..game.vectors import add_to, scale_into
+from ..game.vectors import add_scaled, scale_into
 from .design import moments
 
 IN_ANY_ORDER = {"reassoc", "contract"}  # free to multiply and add several numbers at a time
@@ -39,7 +39,7 @@ class LeastSquares:
         solve(self.matrix, self.theta)
         scale_into(self.estimates, self.columns[0], self.theta[0])
         for row in range(1, len(self.theta)):
-            add_to(self.estimates, self.columns[row], self.theta[row])
+            add_scaled(self.estimates, self.columns[row], self.theta[row])
         return self.estimates
 
 

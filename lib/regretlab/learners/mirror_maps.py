@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from ..engine.marks import jitable
 from ..game.protocol import Vector
 from ..game.validation import count, fraction, nonnegative, positive
-from ..game.vectors import sum_of_products
+from ..game.vectors import sum_of
 from .weights import ExponentialWeights
 
 
@@ -44,7 +44,7 @@ def floor_scale(law: Vector, gamma: float) -> float:
             law[x] = 0.0 if scale * law[x] < gamma else law[x]
         if under <= lifted or under == len(law):  # all are under only by rounding, when γ = 1/k
             return scale
-        scale, lifted = (1 - under * gamma) / sum_of_products(law), under
+        scale, lifted = (1 - under * gamma) / sum_of(law), under
 
 
 class MirrorMap:

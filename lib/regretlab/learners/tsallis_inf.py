@@ -5,47 +5,17 @@ from typing import Self
 
 import numpy as np
 
-from ..engine.marks import compiled, jitable
+from ..engine.lanes import LANES
+from ..engine.marks import Common, compiled, jitable
+from ..engine.workers import LAST_SEAT, SEAT
 from ..game.arrays import draw
-from ..game.protocol import Learner, Rng, Vector
+from ..game.common import StandIn
+from ..game.protocol import Arms, Learner, Rng, Vector
 from ..game.validation import count, horizon, positive
-from ..game.vectors import least_of, sum_of_products
 from .guard import refuse_nan
+from .tsallis_law import tsallis_law
 
-SUM_TOLERANCE = 1e-13
-LAST_STEP = 1e-7  # a step squares the error, so one from here needs no check
-
-
-@jitable
-def root_for_two(gap: float) -> float:
-    """The x with 1/x² + 1/(x + gap)² = 1. That is a quadratic equation in (x + gap/2)²."""
-    half = min(gap / 2, 1e100)
-    excess = 1 + math.sqrt(1 + 4 * half * half)
-    return excess / (math.sqrt(half * half + excess) + half)
-
-
-@jitable
-def tsallis_law(totals: Vector, eta: float, law: Vector, x: float = 1.0) -> float:
-    """Fill `law` with 1 / (x + η (total − least total))², for the x that makes it sum to 1. Return that x.
-
-    Newton's method is applied to 1/√sum, which is concave and increasing in x. So a
-    step from the first guess lands left of the root, and later steps rise to it.
-    """
-    least = least_of(totals)
-    if len(law) == 2:
-        x = root_for_two(eta * abs(totals[0] - totals[1]))
-    while True:
-        for arm in range(len(law)):
-            law[arm] = 1 / (x + eta * (totals[arm] - least))
-        squares, cubes = sum_of_products(law, law), sum_of_products(law, law, law)
-        if abs(squares - 1) > SUM_TOLERANCE:
-            x = max(1.0, x + (math.sqrt(squares) - 1) * (squares / cubes))
-        if not abs(squares - 1) > LAST_STEP:
-            break
-    for arm in range(len(law)):
-        root = 1 / (x + eta * (totals[arm] - least))
-        law[arm] = root * root
-    return x
+FEWEST_RUNS, MOST_ARMS = 3, 40  # beyond these, it is quicker to fill a vector with arms than with runs
 
 
 @jitable
@@ -95,19 +65,27 @@ class TsallisInf(Learner):
         return draw(self.law, self.arms, rng.random())
 
     def update(self, arm: int, loss: float) -> None:
-        if self.reduced_variance:  # an option, for Chapter 17
-            loss -= self.add_baselines(arm)
-        self.totals[arm] += loss / self.law[arm]
-        refuse_nan(self.totals[arm])  # a guard, not part of the algorithm
-        self.round += 1
+        self.charge(self.totals, self.law, arm, loss)
         self.x = tsallis_law(self.totals, self.rate(self.round), self.law, self.x)
 
-    def add_baselines(self, arm: int) -> float:
+    def charge(self, totals: Vector, law: Vector, arm: int, loss: float) -> None:
+        if self.reduced_variance:  # an option, for Chapter 17
+            loss -= self.add_baselines(totals, law, arm)
+        totals[arm] += loss / law[arm]
+        refuse_nan(totals[arm])  # a guard, not part of the algorithm
+        self.round += 1
+
+    def add_baselines(self, totals: Vector, law: Vector, arm: int) -> float:
         """Charge ½ to every arm whose probability is at least (2η)², and return the charge to `arm`."""
         rare = (2 * self.rate(self.round)) ** 2
         for x in range(self.arms):
-            self.totals[x] += 0.5 * (self.law[x] >= rare)
-        return 0.5 * (self.law[arm] >= rare)
+            totals[x] += 0.5 * (law[x] >= rare)
+        return 0.5 * (law[arm] >= rare)
+
+    def _in_company(self, status: Arms, runs: int) -> "TsallisTogether":
+        return TsallisTogether(
+            self, status, is_alone=not FEWEST_RUNS <= runs <= LANES or self.arms > MOST_ARMS
+        )
 
     @classmethod
     def tuned(cls, arms: int, rounds: int) -> Self:
@@ -125,3 +103,38 @@ class TsallisInf(Learner):
         if self.eta is None:
             return 4 * root * rounds**0.5
         return 2 * (root - 1) / self.eta + self.eta * root * rounds
+
+
+@compiled
+class Columns(Common):
+    """A column for each of the runs that are played side by side. `tsallis_law` takes them all at once."""
+
+    def __init__(self, totals: Vector, law: Vector, x: float) -> None:
+        self.totals, self.laws = np.tile(totals[:, None], LANES), np.tile(law[:, None], LANES)
+        self.x = (x,) * LANES
+
+    def solve(self, eta: float) -> None:
+        self.x = tsallis_law(self.totals, eta, self.laws, self.x)
+
+
+@compiled
+class TsallisTogether(StandIn):
+    """Each run draws and is charged by itself, and the last to play a round solves for all."""
+
+    def __init__(self, learner: TsallisInf, status: Arms, is_alone: bool) -> None:
+        self.learner, self.status, self.is_alone = learner, status, is_alone
+        self.columns = Columns(learner.totals[:MOST_ARMS], learner.law[:MOST_ARMS], learner.x)
+
+    def act(self, rng: Rng) -> int:
+        if self.is_alone:
+            return self.learner.act(rng)
+        return draw(self.columns.laws[:, self.status[SEAT]], self.learner.arms, rng.random())
+
+    def update(self, arm: int, loss: float) -> None:
+        learner, columns, seat = self.learner, self.columns, self.status[SEAT]
+        if self.is_alone:
+            learner.update(arm, loss)
+        else:
+            learner.charge(columns.totals[:, seat], columns.laws[:, seat], arm, loss)
+            if seat == self.status[LAST_SEAT]:
+                columns.solve(learner.rate(learner.round))

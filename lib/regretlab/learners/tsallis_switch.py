@@ -11,7 +11,7 @@ from ..game.protocol import Learner, Rng, Vector
 from ..game.validation import count, horizon, nonnegative
 from .baselines import certainly
 from .guard import refuse_nan
-from .tsallis_inf import tsallis_law
+from .tsallis_law import tsallis_law
 
 
 @compiled

@@ -5,9 +5,22 @@ import math
 import numpy as np
 
 from ..data.table import Table
-from ..engine.marks import compiled
+from ..engine.marks import Common, compiled
 from ..game.validation import count, fits_in_memory
 from .greedy import Greedy
+
+
+@compiled
+class Optimism(Common):
+    """√(2 ln t), worked out once for all the runs that are played side by side."""
+
+    def __init__(self) -> None:
+        self.t, self.value = 1, 0.0
+
+    def at(self, t: int) -> float:
+        if t != self.t:
+            self.t, self.value = t, math.sqrt(2 * math.log(t))
+        return self.value
 
 
 @compiled
@@ -20,8 +33,12 @@ class UCB1(Greedy):
         The number of arms, k.
     """
 
+    def __init__(self, arms: int) -> None:
+        super().__init__(arms)
+        self.shared = Optimism()
+
     def optimism(self, t: int) -> float:
-        return math.sqrt(2 * math.log(t))
+        return self.shared.at(t)
 
 
 def ucb1_trap(arms: int, rounds: int) -> Table:

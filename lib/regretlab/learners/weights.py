@@ -7,7 +7,7 @@ import numpy as np
 from ..engine.marks import compiled, jitable
 from ..game.protocol import Vector
 from ..game.validation import fits_in_memory
-from ..game.vectors import add_pairs, add_to, exponentiate, scale_into
+from ..game.vectors import add_pairs, add_scaled, exponentiate, scale_into
 from .guard import refuse_nan
 
 # Weights are rescaled before their total leaves this range, far from overflow and underflow.
@@ -80,7 +80,7 @@ class ExponentialWeights:
 
     def multiply_all(self, rate: float, values: Vector) -> None:
         """Multiply each weight by exp(rate × its value)."""
-        add_to(self.log_weights, values, rate)
+        add_scaled(self.log_weights, values, rate)
         self.rebuild()
         if not 1 / DRIFT < self.tree[1] < DRIFT * self.leaves:
             self.rescale()
