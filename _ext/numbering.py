@@ -1,5 +1,6 @@
 """Letter the appendices, and keep every page's numbers and citations current."""
 
+import functools
 from collections.abc import Sequence
 from typing import Any
 
@@ -53,6 +54,23 @@ def rewrite_all_after_a_change(app: Sphinx, env: BuildEnvironment, changed: list
         app.connect("env-updated", lambda app, env: env.found_docs)
 
 
+class _Remembering:
+    """An environment that loads each page once."""
+
+    def __init__(self, env: BuildEnvironment) -> None:
+        self.env, self.get_doctree = env, functools.cache(env.get_doctree)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.env, name)
+
+
+def remember_pages(app: Sphinx, env: BuildEnvironment) -> None:
+    """Sphinx would unpickle a whole page for each numbered reference to it, which is half of its work."""
+    domain: Any = env.get_domain("std")
+    resolve, remembering = domain._resolve_numref_xref, _Remembering(env)
+    domain._resolve_numref_xref = lambda _, *others: resolve(remembering, *others)
+
+
 class FreeLabels(SphinxTransform):
     """The heading "Local norms" must not take the anchor of the lemma labelled local-norms."""
 
@@ -76,4 +94,5 @@ def setup(app: Sphinx) -> None:
     app.add_transform(FreeLabels)
     app.connect("config-inited", find_bibliographies)
     app.connect("env-before-read-docs", rewrite_all_after_a_change)
+    app.connect("env-updated", remember_pages)
     app.connect("env-get-updated", letter_appendices, priority=900)

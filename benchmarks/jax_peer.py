@@ -19,7 +19,7 @@ import regretlab as rl
 from .timing import nanoseconds_a_round, random_table, seconds
 
 jax.config.update("jax_enable_x64", True)
-ARMS, ROUNDS, NEWTON_STEPS = (2, 5, 16, 50, 128, 1024), 4096, 5
+ARMS, ROUNDS, NEWTON_STEPS = (2, 3, 5, 9, 16, 50, 128, 1024), 4096, 5
 
 
 def exponential_law(totals: Any, t: Any, eta: float) -> Any:

@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -9,6 +10,8 @@ from types import ModuleType
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+# Work in the interpreter, in entries of a vector: that of a call, and as much as getting compiled code takes.
+CALL, BUSY_WITH_NUMBA, BUSY_WITHOUT_NUMBA = 2**7, 2**22, 2**27
 
 
 def can_compile() -> bool:
@@ -46,3 +49,17 @@ _native: Any = None
 
 def compiled_function(function: Callable[..., Any]) -> Callable[..., Any]:
     return native().compiled_function(function) if can_compile() else function
+
+
+class CompiledWhenBusy:
+    """`call` is the plain function, until enough work is foreseen for its compiled `form` to pay."""
+
+    def __init__(self, plain: Callable[..., Any], form: Callable[..., Any]) -> None:
+        self.call = self.plain = plain
+        self.form, self.work = form, 0
+
+    def foresee(self, calls: int, entries: int) -> None:
+        self.work += calls * (CALL + entries)
+        enough = BUSY_WITH_NUMBA if "numba" in sys.modules else BUSY_WITHOUT_NUMBA
+        if self.call is self.plain and self.work > enough and can_compile():
+            self.call = compiled_function(self.form)

@@ -62,10 +62,13 @@ def _type_fetch(context: Any) -> Any:
 @lower_builtin(fetch_soon, types.Array, types.int64, types.int64)
 def _lower_fetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     matrix = context.make_array(kind := signature.args[0])(context, builder, arguments[0])
-    address = builder.bitcast(
-        cgutils.get_item_pointer(context, builder, kind, matrix, arguments[1:]), cgutils.voidptr_t
-    )
+    address = cgutils.get_item_pointer(context, builder, kind, matrix, arguments[1:])
+    to_read_as_data = map(llvm.IntType(32), (0, 3, 1))
     call(
-        builder, "llvm.prefetch.p0", llvm.VoidType(), address, *map(llvm.IntType(32), (0, 3, 1))
-    )  # to read, as data
+        builder,
+        "llvm.prefetch.p0",
+        llvm.VoidType(),
+        builder.bitcast(address, cgutils.voidptr_t),
+        *to_read_as_data,
+    )
     return context.get_dummy_value()

@@ -1,4 +1,4 @@
-"""Spare Numba from optimising each small method, and making machine code of it, only to inline it after."""
+"""Spare Numba from making machine code of each small method, only to inline it after."""
 
 from typing import Any
 
@@ -9,8 +9,7 @@ from numba.core.typed_passes import NativeLowering
 from .hints import HintingLower
 from .safeguards import CarefulCompiler
 
-# What each function needs of Python to raise an exception, by its symbol. It gets that once it is machine
-# code.
+# What each function needs of Python to raise an exception, by its symbol. It gets that as machine code.
 _environments: dict[str, Any] = {}
 
 

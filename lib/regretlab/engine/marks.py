@@ -1,10 +1,7 @@
 """Marks on the classes and functions that may be compiled. Making one does not import Numba."""
 
-import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
-
-from .compiling import can_compile, compiled_function
 
 Class = TypeVar("Class", bound=type)
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -12,8 +9,6 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 #: Each plain function that compiled code may call, with what to compile in its place and Numba's options.
 COMPILED_FORMS: dict[Callable[..., Any], tuple[Callable[..., Any], dict[str, Any]]] = {}
 LANEWISE: set[Callable[..., Any]] = set()
-# Work in the interpreter, in entries of a vector: that of a call, and as much as getting compiled code takes.
-CALL, BUSY_WITH_NUMBA, BUSY_WITHOUT_NUMBA = 2**7, 2**22, 2**27
 
 
 def compiled(cls: Class) -> Class:
@@ -64,17 +59,3 @@ def compiled_as(form: Callable[..., Any], **options: Any) -> Callable[[Function]
 
 def fetch_soon(matrix: Any, row: int, column: int) -> None:
     """In compiled code, start to bring an entry into the processor's cache. It need not exist."""
-
-
-class CompiledWhenBusy:
-    """`call` is the plain function, until enough work is foreseen for its compiled `form` to pay."""
-
-    def __init__(self, plain: Callable[..., Any], form: Callable[..., Any]) -> None:
-        self.call = self.plain = plain
-        self.form, self.work = form, 0
-
-    def foresee(self, calls: int, entries: int) -> None:
-        self.work += calls * (CALL + entries)
-        enough = BUSY_WITH_NUMBA if "numba" in sys.modules else BUSY_WITHOUT_NUMBA
-        if self.call is self.plain and self.work > enough and can_compile():
-            self.call = compiled_function(self.form)

@@ -1,43 +1,37 @@
 """Play run after run on fresh copies of an object, without leaving machine code."""
 
-import functools
-import uuid
 from collections.abc import Callable, Sequence
-from types import FunctionType
 from typing import Any
 
 import numpy as np
-from numba import njit, typeof, types
+from numba import typeof, types
 from numba.core import cgutils
-from numba.extending import intrinsic, overload
+from numba.extending import intrinsic
 
-from .caching import Stored, key_of
-from .compiling import aside
+from .caching import key_of
 from .copies import ALIGNMENT, Prototype
-from .inlining import connect_environments
+from .functions import compiled_function, dispatcher_of
 from .layout import IN_BLOCK, IN_FIRST_WORDS, IN_WORDS, OWNER, STATE_ROOM, Layout
-from .marks import COMPILED_FORMS, LANEWISE, jitable
-from .objects import OPTIONS, ObjectType
-from .safeguards import one_line_failures
+from .marks import jitable
+from .objects import ObjectType
 from .streams import WORDS, Words
-from .tracing import compile_lanewise
 from .workers import LAST_SEAT, PLAYED, ROUND, SEAT, STOP
 
+__all__ = ["Repeater", "compiled_function"]
+
 SEATED_BYTES = 2**23  # more would not stay in the processor's cache
-_registered: set[Callable[..., Any]] = set()
 _drivers: dict[Any, Callable[..., None]] = {}
 
 
 class Repeater:
     """``repeater(first, rounds, seeds)`` plays a run for each row of seeds. One serves one thread.
 
-    A run is ``start()`` on a copy of the object, and then ``choose(t)`` and ``settle(run, t)`` for each
-    round.
+    A run is ``start()`` on a copy of the object, then ``choose(t)`` and ``settle(run, t)`` for each round.
     Several runs take these steps in turn, each in its own seat, so that the processor can overlap them.
+    An object that `is_lone` never has more than one seat, and needs less code.
 
     A seat has the records of its objects and a block for their arrays, which are put back between runs.
-    Results
-    come out through the arrays in `outputs`, which are not copied. Each run seeds its own `generators`.
+    Results come out through the arrays in `outputs`, which are not copied. Each run seeds its `generators`.
     """
 
     def __init__(
@@ -47,6 +41,7 @@ class Repeater:
         status: np.ndarray,
         outputs: Sequence[np.ndarray],
         seats: int,
+        is_lone: bool,
     ) -> None:
         prototype = Prototype(original, shared=[status, *outputs], stays_still=True)
         seats = max(1, min(seats, SEATED_BYTES // max(prototype.size, 1)))
@@ -62,10 +57,10 @@ class Repeater:
         records[:, : len(words)] = clean
         owners = np.flatnonzero(roles == OWNER)
         self.fixed = status, layout.start, owners, records, clean, blocks, blocks[0].copy()
-        if layout.type not in _drivers:
+        if (kind := (layout.type, is_lone)) not in _drivers:
             signature = tuple(map(typeof, (0, 0, np.zeros((0, 0, 0), np.uint64), *self.fixed)))
-            _drivers[layout.type] = _driver(layout.type).compile(signature)
-        self.driver = _drivers[layout.type]
+            _drivers[kind] = _driver(*kind).compile(signature)
+        self.driver = _drivers[kind]
 
     def __call__(self, first: int, rounds: int, seeds: Words) -> None:
         self.driver(first, rounds, seeds, *self.fixed)
@@ -83,56 +78,9 @@ def _rows(rows: int, size: int) -> np.ndarray:
     )
 
 
-@overload(float, strict=False)
-def _float_of_a_comparison(value: Any) -> Any:
-    """Numba lacks ``float(arm == best)``, which is how most people write a loss."""
-    return (lambda value: 1.0 * value) if isinstance(value, types.Boolean) else None
-
-
-def compiled_function(function: Callable[..., Any]) -> Any:
-    """A dispatcher, which compiles the function for each new kind of argument."""
-    return _dispatcher(function, key_of([function]), nogil=False)
-
-
-def _dispatcher(function: Any, key: str | None, nogil: bool) -> Any:
-    # Stored code brings its symbols with it, so no other function may ever have had this name.
-    function = FunctionType(
-        function.__code__, function.__globals__, None, function.__defaults__, function.__closure__
-    )
-    function.__qualname__ = f"{function.__name__}_{uuid.uuid4().hex[:12]}"
-    dispatcher = njit(nogil=nogil, error_model="numpy", no_cfunc_wrapper=True)(function)
-    if key:
-        dispatcher._cache = Stored(key)
-    compile_here = dispatcher.compile
-
-    def compile_whole(signature: Any) -> Any:
-        _register_forms()
-        with one_line_failures(function.__name__):
-            entry = compile_here(signature)
-        connect_environments(dispatcher.overloads[signature].library)
-        return entry
-
-    dispatcher.compile = lambda signature: aside(lambda: compile_whole(signature))
-    return dispatcher
-
-
-def _register_forms() -> None:
-    for function, (form, options) in list(COMPILED_FORMS.items()):
-        if function not in _registered:
-            if function in LANEWISE:
-                compile_lanewise(function)
-            else:
-                overload(function, strict=False, jit_options=OPTIONS | options)(_always(form))
-            _registered.add(function)
-
-
-def _always(form: Callable[..., Any]) -> Callable[..., Any]:
-    return functools.wraps(form)(lambda *arguments, **keywords: form)
-
-
-def _driver(kind: ObjectType) -> Any:
+def _driver(kind: ObjectType, is_lone: bool) -> Any:
     functions: list[Any] = []
-    key = key_of(functions, _outline(kind, functions))
+    key = key_of(functions, (_outline(kind, functions), is_lone))
     is_stored = key is not None
 
     @intrinsic
@@ -165,7 +113,7 @@ def _driver(kind: ObjectType) -> Any:
                     for word in range(WORDS):
                         records[seat, side * STATE_ROOM + word] = seeds[group + seat, side, word]
                 object_at(origin + seat * stride).start()
-            if is_stored and seats == 1:  # a copy of the loop for a lone run, worth compiling once
+            if is_lone or (is_stored and seats == 1):  # one run has its own copy of the loop, if that is kept
                 _take_turns(object_at(origin), stride, 1, first + group, rounds, status)
             else:
                 _take_turns(object_at(origin), stride, seats, first + group, rounds, status)
@@ -173,7 +121,7 @@ def _driver(kind: ObjectType) -> Any:
                 for word in range(len(owners)):
                     _release(records[seat, owners[word]])
 
-    return _dispatcher(drive, key, nogil=True)
+    return dispatcher_of(drive, key, nogil=True)
 
 
 @jitable
@@ -181,7 +129,7 @@ def _take_turns(front: Any, stride: int, seats: int, first: int, rounds: int, st
     status[LAST_SEAT] = seats - 1
     for t in range(rounds):
         status[ROUND] = t
-        if status[STOP]:
+        if _read_afresh(status[STOP:]):
             break
         run = front
         for seat in range(seats):
@@ -194,6 +142,16 @@ def _take_turns(front: Any, stride: int, seats: int, first: int, rounds: int, st
             run.settle(first + seat, t)
             run = _moved(run, stride)
         status[PLAYED] += seats
+
+
+@intrinsic
+def _read_afresh(typing: Any, words: Any) -> Any:
+    """The first word, which another thread may have set. A plain read could be moved out of its loop."""
+
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        return builder.load_atomic(context.make_array(words)(context, builder, *given).data, "monotonic", 8)
+
+    return types.int64(words), generate
 
 
 @intrinsic

@@ -1,7 +1,10 @@
 """Compile a `lanewise` function, by calling it on stand-ins that write LLVM's instructions.
 
 The function becomes one loop with no temporary arrays. The last entries take one step too, under a mask, so
-five arms cost no more than eight. A compiler's own vectoriser would take them one by one.
+seven arms cost no more than eight. A compiler's own vectoriser would take them one by one.
+
+Given matrices of eight columns in place of vectors, it does the same for each column at once. A number may
+then be eight numbers, and a flag that it returns is true if it is for any column.
 """
 
 import typing
@@ -16,7 +19,7 @@ from numba.extending import lower_builtin, type_callable
 from .lanes import LANES
 from .traced import DOUBLES, FLAGS, INDEX, PLACES, WORD, Traced, call, spread
 
-EACH_COLUMN = types.UniTuple(types.float64, LANES)
+MATRIX, EACH_COLUMN = types.float64[:, ::1], types.UniTuple(types.float64, LANES)
 FEW = 4  # so many entries go one by one, since a vector is slow to read just after its parts were written
 
 
@@ -38,7 +41,7 @@ def compile_lanewise(function: Callable[..., Any]) -> None:
 
 
 def _is_matrix(kind: Any) -> bool:
-    return getattr(kind, "ndim", 0) == 2
+    return isinstance(kind, types.Array) and kind.ndim == 2
 
 
 class Loop:
@@ -102,9 +105,12 @@ class Loop:
             if isinstance(kind, types.Array)
         )
         for other in others if context.enable_boundscheck else ():
-            with cgutils.if_unlikely(do, do.icmp_signed("!=", other, length)):
-                context.call_conv.return_user_exc(do, IndexError, ("the vectors differ in length",))
+            self._require(other, length)
         return length
+
+    def _require(self, length: Any, wanted: Any) -> None:
+        with cgutils.if_unlikely(self.do, self.do.icmp_signed("!=", length, wanted)):
+            self.context.call_conv.return_user_exc(self.do, IndexError, ("the vectors differ in length",))
 
     def _take(self, kind: Any, value: Any) -> Traced:
         do, context, number = self.do, self.context, getattr(kind, "dtype", kind)
@@ -122,6 +128,9 @@ class Loop:
             return context.cast(do, context.unpack_value(do, number, address(place)), number, wanted)
 
         if _is_matrix(kind):
+            if kind != MATRIX:
+                raise TypeError("a matrix must be contiguous, and of doubles")
+            self._require(do.extract_value(array.shape, 1), WORD(LANES))
             home = do.bitcast(address(self.start, WORD(0)), DOUBLES.as_pointer())
             return Traced(self, do.load(home, align=8), home)
         home = address(self.start) if kind.layout == "C" and number == wanted else None
@@ -129,14 +138,12 @@ class Loop:
             return Traced(self, entry(self.start), home)
         if home is None:
             places = do.select(self.mask, do.add(spread(do, self.start), PLACES), PLACES.type(None))
-            return Traced(
-                self, _vector_of(do, [entry(do.extract_element(places, WORD(n))) for n in range(LANES)])
-            )
+            entries = [entry(do.extract_element(places, WORD(lane))) for lane in range(LANES)]
+            return Traced(self, _vector_of(do, entries))
         zeros = ir.VectorType(context.get_value_type(wanted), LANES)(None)
         home, name = do.bitcast(home, zeros.type.as_pointer()), "v8f64" if zeros.type == DOUBLES else "v8i64"
-        return Traced(
-            self, call(do, f"llvm.masked.load.{name}.p0", zeros.type, home, INDEX(8), self.mask, zeros), home
-        )
+        values = call(do, f"llvm.masked.load.{name}.p0", zeros.type, home, INDEX(8), self.mask, zeros)
+        return Traced(self, values, home)
 
     def _give(self, outcome: Any, kind: Any) -> Any:
         do, context = self.do, self.context

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..engine.marks import CompiledWhenBusy, compiled_as
+from ..engine.compiling import CompiledWhenBusy
+from ..engine.marks import compiled_as
 
 Vector = NDArray[np.float64]
 Arms = NDArray[np.int64]

@@ -11,7 +11,6 @@ import numpy as np
 
 from ..engine import store
 from ..engine.compiling import can_compile, native
-from ..engine.lanes import LANES
 from ..engine.streams import SIDES, CommonGenerators, Words, generator, seeds_of
 from ..engine.workers import PLAYED, ROUND, STOP, new_status
 from .arrays import Rng, drawing
@@ -24,14 +23,13 @@ from .interpreting import QuietRun, in_blocks, is_quiet, lighten, only_draws_arm
 from .loop import Run
 from .matchup import Rules
 from .protocol import Adversary, Learner
-from .sheets import Sheet
+from .sheets import SHARING_SEATS, Sheet
 from .validation import name_of
 from .wrapping import without_fee
 
 # Interpret until as much time would have gone as it takes to compile, to import Numba, or to load stored
 # code.
 WORTH_COMPILING, WORTH_IMPORTING, WORTH_LOADING = 2**18, 2**16, 2**12  # rounds × arms
-SEATS, MOST_SEATS = LANES, 64  # runs side by side: enough to overlap, and more if they share their learning
 # What compiled code is shown in place of a run's generators. Nothing draws from these.
 _MODELS = [np.random.Generator(np.random.SFC64(side)) for side in range(SIDES)]
 _work_done: collections.Counter[str] = collections.Counter()
@@ -92,14 +90,10 @@ class Worker:
     def __init__(self, game: Game, sheet: Sheet, compiled: bool, first: int = 0, runs: int = 1) -> None:
         """`runs` is the most that it will be given at a time."""
         self.game, self.sheet, self.compiled, self.first = game, sheet, compiled, first
-        self.status = new_status()
-        # With full feedback no round waits for the last one's draw, so company helps only by sharing.
-        seats = MOST_SEATS if sheet.shows_all_runs_the_same else 1 if game.rules.feedback.shows_all else SEATS
-        self.seats = min(runs, seats)
+        self.status, self.seats = new_status(), min(runs, sheet.seats)
         if compiled:
-            self.repeater = native().Repeater(
-                self._seat(*_MODELS), _MODELS, self.status, sheet.outputs, self.seats
-            )
+            run, is_lone = self._seat(*_MODELS), sheet.seats == 1
+            self.repeater = native().Repeater(run, _MODELS, self.status, sheet.outputs, self.seats, is_lone)
 
     @property
     def rounds_played(self) -> int:
@@ -154,7 +148,7 @@ class Worker:
                     in_blocks(learner_rng),
                     checks_learner and rules.feedback.is_vector,
                 )
-        elif self.sheet.shows_all_runs_the_same and not checks_learner:
+        elif self.sheet.seats == SHARING_SEATS and not checks_learner:
             learner = with_common_parts(learner, status)
         elif not checks_learner and hasattr(learner, "_in_company"):
             learner = learner._in_company(status, self.seats)

@@ -8,11 +8,11 @@ from ..engine.outside import Outside
 from ..engine.streams import seeds_of
 from ..engine.workers import batches_of, on_executor, on_threads, progress_bar
 from .arrays import Arms, Vector
-from .game import MOST_SEATS, Game, Worker
+from .game import Game, Worker
 from .gate import COMPARED, Gate
 from .inspection import states_means
 from .matchup import BEST_ARM
-from .sheets import ScoreSheet, Scoring, Sheet, Sums, SumSheet
+from .sheets import SHARING_SEATS, ScoreSheet, Scoring, Sheet, Sums, SumSheet
 from .wrapping import has_hook, source_of
 
 BATCH_ROUNDS, BATCH_RUNS = 2**21, 2**13
@@ -39,7 +39,7 @@ def play_sheet(game: Game, sheet: Sheet, runs: int, compiled: bool, threads: int
 
 
 def _batch(sheet: Sheet) -> int:
-    return MOST_SEATS * max(1, min(BATCH_RUNS, BATCH_ROUNDS // sheet.rounds) // MOST_SEATS)
+    return SHARING_SEATS * max(1, min(BATCH_RUNS, BATCH_ROUNDS // sheet.rounds) // SHARING_SEATS)
 
 
 def is_fixed(gate: Gate) -> bool:

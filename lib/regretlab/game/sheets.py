@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from ..engine.lanes import LANES
 from ..engine.trusted import is_trusted
 from .arrays import Arms, Vector
 from .comparators import Known
@@ -29,6 +30,8 @@ from .records import (
 )
 from .wrapping import is_table, source_of
 
+SEATS, SHARING_SEATS = LANES, 64  # enough runs to overlap; and for runs that are all shown the same
+
 
 class Seating(NamedTuple):
     learner: Any
@@ -40,7 +43,7 @@ class Seating(NamedTuple):
 class Sheet(Protocol):
     rounds: int
     outputs: list[np.ndarray]
-    shows_all_runs_the_same: bool
+    seats: int  # the most runs that are played side by side
 
     def seat(self, learner: Any, adversary: Any, no_past: Any) -> Seating: ...
 
@@ -78,7 +81,8 @@ class ScoreSheet:
 
     def __init__(self, rules: Rules, scoring: Scoring, runs: int) -> None:
         self.rules, self.scoring, self.rounds = rules, scoring, int(scoring.checkpoints[-1])
-        self.shows_all_runs_the_same = scoring.known is not None and rules.feedback.shows_all
+        # With full feedback no round waits for the last one's draw, so company helps only by sharing.
+        self.seats = SEATS if not rules.feedback.shows_all else SHARING_SEATS if scoring.known else 1
         columns = MEAN_LOSS + 1 if scoring.has_means else PSEUDO_REGRET
         self.scores = np.zeros((runs, len(scoring.checkpoints), columns))
         self.pulls = np.zeros((runs, rules.arms), np.int64)
@@ -101,7 +105,7 @@ class ScoreSheet:
 class LogSheet:
     """Every round of one run. The laws stay NaN unless they are asked for."""
 
-    shows_all_runs_the_same = False
+    seats = 1
 
     def __init__(self, rules: Rules, rounds: int, with_laws: bool) -> None:
         self.rules, self.rounds, self.with_laws = rules, rounds, with_laws
@@ -126,7 +130,7 @@ class LogSheet:
 class SumSheet:
     """The sums of an oblivious adversary's losses."""
 
-    shows_all_runs_the_same = False
+    seats = 1
 
     def __init__(self, rules: Rules, checkpoints: Arms) -> None:
         self.rules, self.checkpoints, self.rounds = rules, checkpoints, int(checkpoints[-1])
