@@ -140,7 +140,7 @@ class Worker:
         checks_learner = game.checks_learner
         kind = QuietRun if not self.compiled and is_quiet(learner, adversary) else Run
         if not self.compiled:
-            lighten(*self.players, comparator, record)
+            lighten(*self.players, losses, comparator, record)
             if only_draws_arms(learner) and not game.learner.has_generators:
                 drawing.foresee(self.sheet.rounds, rules.arms)
                 # The default `act` is check enough, and one number needs no copy.

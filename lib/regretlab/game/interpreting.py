@@ -10,6 +10,7 @@ from typing import Any
 from .arrays import Rng
 from .comparators import Known
 from .loop import Run
+from .losses import RowsOfTable
 from .protocol import Adversary, Learner
 from .records import Score
 
@@ -21,14 +22,16 @@ class QuietRun(Run):
         self.arm = self.learner.act(self.learner_rng)
 
 
-def lighten(learner: Any, adversary: Any, comparator: Any, record: Any) -> None:
-    """Skip the check for learners stepped by hand, and count in Python's own numbers."""
+def lighten(learner: Any, adversary: Any, losses: Any, comparator: Any, record: Any) -> None:
+    """Skip the check for learners stepped by hand, and whatever helps only machine code."""
     if hasattr(learner.update, "unchecked") and "update" not in vars(learner):
         vars(learner)["update"] = MethodType(learner.update.unchecked, learner)
     for player in learner, adversary:  # Python is slow to read the attributes of an unpickled object
         object.__setattr__(player, "__dict__", {**vars(player)})
+    if isinstance(losses, RowsOfTable):
+        losses.looks_ahead = False
     if isinstance(record, Score):
-        record.pulled = record.pulled.data  # type: ignore[assignment]
+        record.pulls, record.pulled = record.pulls.data, record.pulled.tolist()  # type: ignore[assignment]
     if isinstance(comparator, Known):
         comparator.add = id  # type: ignore[method-assign, assignment] # does nothing, and does it without a Python call
 

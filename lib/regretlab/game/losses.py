@@ -62,6 +62,7 @@ class RowsOfTable:
 
     def __init__(self, table: Vector) -> None:
         self.table, self.t, self.loss = table, 0, 0.0
+        self.looks_ahead = table.shape[1] > 8  # a processor does so by itself for shorter rows
 
     @property
     def actual(self) -> Vector:
@@ -71,7 +72,8 @@ class RowsOfTable:
 
     def ask(self, adversary: Any, t: int, arm: int) -> None:
         self.t, self.loss = t, self.table[t, arm]
-        fetch_soon(self.table, t + AHEAD, arm)  # many learners will play it again
+        if self.looks_ahead:
+            fetch_soon(self.table, t + AHEAD, arm)  # many learners will play it again
 
     def of(self, arm: int) -> float:
         return self.loss
