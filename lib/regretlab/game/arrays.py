@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..engine.compiling import CompiledWhenBusy
-from ..engine.marks import compiled_as
+from ..engine.marks import compiled_as, jitable
 
 Vector = NDArray[np.float64]
 Arms = NDArray[np.int64]
@@ -55,8 +55,13 @@ def _draw_by_counting(law: Vector, arms: int, uniform: float) -> int:
     total, negatives = _total_and_negatives(law)
     if negatives or len(law) != arms or not abs(total - 1) <= LAW_TOLERANCE:
         raise BadLaw(law, arms)
-    target, below, start, stop = uniform * total, 0.0, 0, arms
-    stride = 64
+    return arm_at(law, uniform * total)
+
+
+@jitable
+def arm_at(law: Vector, target: float) -> int:
+    """The first arm at which the running sum passes `target`. Nothing is checked."""
+    below, start, stop, stride = 0.0, 0, len(law), 64
     while stop - start > 8:
         if start + stride >= stop:
             stride = 8

@@ -8,7 +8,7 @@ import numpy as np
 from ..engine.lanes import LANES
 from ..engine.marks import Common, compiled, jitable
 from ..engine.workers import LAST_SEAT, SEAT
-from ..game.arrays import draw
+from ..game.arrays import arm_at, draw
 from ..game.common import StandIn
 from ..game.protocol import Arms, Learner, Rng, Vector
 from ..game.validation import count, horizon, positive
@@ -128,7 +128,7 @@ class TsallisTogether(StandIn):
     def act(self, rng: Rng) -> int:
         if self.is_alone:
             return self.learner.act(rng)
-        return draw(self.columns.laws[:, self.status[SEAT]], self.learner.arms, rng.random())
+        return arm_at(self.columns.laws[:, self.status[SEAT]], rng.random())
 
     def update(self, arm: int, loss: float) -> None:
         learner, columns, seat = self.learner, self.columns, self.status[SEAT]

@@ -127,6 +127,7 @@ class _Program:
         self.unknowns: dict[Hashable, int] = {"value": 0}
         self.balances: dict[Hashable, Counter[int]] = {}  # flow out of a state, less flow into it
         self.choices = functools.cache(self.number_choices)
+        self.shown = functools.cache(functools.partial(shown, feedback=feedback))
 
     def remembered(self, arm: int) -> int:
         return arm if self.fee else NO_ARM
@@ -154,7 +155,7 @@ class _Program:
                         self.balances["forbidden", flow] = Counter([flow])
                     else:
                         yield flow, row[arm] + self.fee * switch
-                    following[(*seen, shown(row, arm, self.feedback)), self.remembered(arm)].append(flow)
+                    following[(*seen, self.shown(row, arm)), self.remembered(arm)].append(flow)
             inflows = following
 
     def solve(self, tables: list[Seen]) -> tuple[float, Vector, Vector]:
