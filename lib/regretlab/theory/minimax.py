@@ -122,7 +122,7 @@ class _Program:
     """
 
     def __init__(self, arms: int, rounds: int, feedback: str | FeedbackGraph, fee: float) -> None:
-        self.arms, self.rounds, self.feedback, self.fee = arms, rounds, feedback, fee
+        self.arms, self.rounds, self.fee = arms, rounds, fee
         self.kinds = _kinds(arms, feedback)
         self.unknowns: dict[Hashable, int] = {"value": 0}
         self.balances: dict[Hashable, Counter[int]] = {}  # flow out of a state, less flow into it
