@@ -6,7 +6,7 @@ import pytest
 import regretlab as rl
 from regretlab.engine.compiling import compiled_function
 from regretlab.game import vectors
-from regretlab.game.arrays import BadLaw, draw
+from regretlab.game.arrays import BadLaw, draw, drawing
 
 sizes = pytest.mark.parametrize("size", [1, 2, 3, 4, 5, 7, 8, 9, 16, 37, 128, 1001])
 
@@ -128,6 +128,29 @@ def test_a_compiled_draw_refuses_a_bad_law(size, value):
         (law := np.full(size, 1 / size))[place] = value
         with pytest.raises(BadLaw):
             draw_compiled(law, 0.5)
+
+
+@pytest.mark.parametrize("arms", [3, 70])
+def test_an_interpreted_game_is_the_same_once_its_draws_are_compiled(arms, monkeypatch):
+    class Tiring(rl.Learner):
+        def __init__(self):
+            self.arms, self.round = arms, 0
+
+        def probabilities(self):
+            return [(2 + (self.round >= 200)) * x / (arms * (arms - 1)) for x in range(arms)]
+
+        def update(self, arm, loss):
+            self.round += 1
+
+    table, pulls = rl.Table(np.zeros((300, arms))), []
+    monkeypatch.setattr(drawing, "call", drawing.plain)
+    for work in -np.inf, np.inf:
+        monkeypatch.setattr(drawing, "work", work)
+        pulls.append(rl.play(Tiring(), table, 200, runs=3).pulls)
+        assert (drawing.call is drawing.plain) == (work < 0)
+        with pytest.raises(ValueError, match=r"in round 200 the probabilities of Tiring sum to 1\.5"):
+            rl.play(Tiring(), table)
+    assert np.array_equal(*pulls)
 
 
 @pytest.mark.parametrize("arms", [2, 6, 19, 70])
