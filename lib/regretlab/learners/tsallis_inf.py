@@ -66,7 +66,8 @@ class TsallisInf(Learner):
 
     def update(self, arm: int, loss: float) -> None:
         self.charge(self.totals, self.law, arm, loss)
-        self.x = tsallis_law(self.totals, self.rate(self.round), self.law, self.x)
+        eta = self.rate(self.round)
+        self.x = tsallis_law(self.totals, eta, self.law, self.x)
 
     def charge(self, totals: Vector, law: Vector, arm: int, loss: float) -> None:
         if self.reduced_variance:  # an option, for Chapter 17

@@ -14,7 +14,10 @@ LAST_STEP = 1e-7  # a step squares the error, so one from here needs no check, a
 
 @jitable
 def tsallis_law(totals: Vector, eta: float, law: Vector, x: Any = 1.0) -> Any:
-    """Fill `law` with 1 / (x + η (total − least total))², for the x that makes it sum to 1. Return that x."""
+    """Fill `law` with 1 / (x + η (total − least total))².
+
+    Return the x that makes it sum to 1, searching from the one given.
+    """
     least, is_far = least_of(totals), True
     if len(totals) == 2:
         x, is_far = root_for_two(totals, least, eta), False
@@ -26,11 +29,12 @@ def tsallis_law(totals: Vector, eta: float, law: Vector, x: Any = 1.0) -> Any:
 
 @lanewise
 def newton_step(totals: Vector, least: float, eta: float, x: float) -> tuple[float, bool]:
-    """The next x for the equation 1/√sum = 1, and whether it may still be far from the root."""
+    """A better x for 1/√sum = 1, and whether to go on."""
     roots = 1 / (x + eta * (totals - least))
     squares, cubes = sum_of(roots * roots), sum_of(roots * roots * roots)
-    step, error = (np.sqrt(squares) - 1) * (squares / cubes), abs(squares - 1)
-    return np.maximum(x + step * (error > SUM_TOLERANCE), 1.0), error > LAST_STEP
+    step = (np.sqrt(squares) - 1) * (squares / cubes)
+    step = step * (abs(squares - 1) > SUM_TOLERANCE)  # stay at a root
+    return np.maximum(x + step, 1.0), abs(squares - 1) > LAST_STEP
 
 
 @lanewise
