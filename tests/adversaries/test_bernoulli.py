@@ -47,6 +47,30 @@ def test_coins_that_were_tossed_or_copied_before_play_as_new_ones(copied):
     assert np.array_equal(rl.realise(copied(used), 200).losses, rl.realise(new, 200).losses)
 
 
+class Continued(rl.Adversary):
+    def __init__(self, coins):
+        self.arms, self.coins = coins.arms, coins
+
+    def advance(self, t, rng):
+        self.coins.advance(t + 1, rng)
+
+    def loss(self, t, arm, past):
+        return self.coins.loss(t + 1, arm, past)
+
+
+@rl.compiled
+class CompiledContinued(Continued):
+    pass
+
+
+@pytest.mark.parametrize("kind", [Continued, CompiledContinued])
+def test_runs_that_continue_tossed_coins_each_draw_their_own(kind):
+    new, used = rl.Bernoulli([0.5, 0.5]), rl.Bernoulli([0.5, 0.5])
+    used.advance(0, np.random.default_rng(0))
+    fresh, continued = (rl.play(rl.FollowTheLeader(2), kind(coins), 50, 20).regret for coins in (new, used))
+    assert np.array_equal(fresh, continued) and continued.std() > 0
+
+
 def test_new_means_hold_from_the_next_round():
     coins, rng = rl.Bernoulli([0, 1]), np.random.default_rng(0)
     coins.advance(0, rng)

@@ -43,6 +43,10 @@ class Coins:
         self.rows = np.zeros((max(1, STOCK // arms), arms))
         self.row, self.steps = len(self.rows), steps_for(self.rows.size)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy starts with no stock, or every run would begin with the same coins."""
+        return vars(self) | {"row": len(self.rows)}
+
     def toss(self, t: int, rng: Rng, means: Vector, losses: Vector) -> None:
         """Set each loss to 1 with its mean as the chance, and otherwise to 0."""
         row = self.row
